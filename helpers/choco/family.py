@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 from scipy.special import digamma, expit, gammaln, logit, polygamma
 
 from helpers.inputs.question import Question
 from helpers.regression.specification.cells import Cells, Values
-from helpers.regression.specification.families import Family, Logistic
+from helpers.regression.specification.families import Drift, Family, Logistic
 from helpers.regression.specification.families.distributional import Distributional
 from helpers.regression.specification.formula import Term
 
@@ -71,7 +71,7 @@ class BetaFamily(Family):
     def start(self) -> np.ndarray:
         return np.clip((self.log_c - self.log_rest) / (self.inside + 1), *logit([0.05, 0.95]))
 
-    def natural(self, eta: np.ndarray, auxiliary: np.ndarray) -> np.ndarray:
+    def natural(self, auxiliary: np.ndarray) -> np.ndarray:
         """Log phi moves to the reference, and its coefficients to the standard coding."""
         natural = auxiliary.copy()
         natural[self._slopes] = self.phi.standard(auxiliary[self._slopes])
@@ -109,11 +109,11 @@ class BetaFamily(Family):
         a, b, total = self._shapes(eta, auxiliary)
         return self.inside[:, None] * (polygamma(1, a) + polygamma(1, b)) * (a * b / total) ** 2
 
-    def log_dispersion(self, auxiliary: np.ndarray) -> tuple[Any, Any]:
+    def drift(self, auxiliary: np.ndarray) -> Drift:
         """The weights grow as phi + 2, or nearly. That makes a funnel when ratings are few."""
-        slope = np.zeros_like(auxiliary)
-        slope[0] = -expit(auxiliary[0] - np.log(2))
-        return -np.logaddexp(auxiliary[0], np.log(2)), slope
+        slopes = np.zeros((3, *auxiliary.shape))
+        slopes[2, 0] = -expit(auxiliary[0] - np.log(2))
+        return Drift(log_dispersion=-np.logaddexp(auxiliary[0], np.log(2)), slopes=slopes)
 
     def check(self, auxiliary: np.ndarray) -> None:
         # With n equal values the likelihood grows as phi ** (n / 2), and only the prior stops it.

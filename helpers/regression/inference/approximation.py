@@ -10,6 +10,7 @@ This only chooses the sampler's coordinates. A poor approximation costs time, no
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -103,6 +104,11 @@ class Design:
             columns.append(size + index[:, None] + levels * np.arange(q))
             size += q * levels
         self.matrix = _from_rows(np.hstack([X, *self.Z]), np.hstack(columns), size)
+
+    @cached_property
+    def constant(self) -> np.ndarray:
+        """The fixed effects (p, 1) that add 1 to every eta, or come nearest to that."""
+        return np.linalg.lstsq(self.X.T @ self.X, self.X.sum(axis=0)[:, None], rcond=None)[0]
 
     def eta_sd(self, approximation: Approximation) -> np.ndarray:
         """The SD (cells, 1) that uncertainty about the random effects gives each eta."""

@@ -23,6 +23,7 @@ from helpers.regression.inference.approximation import Conditional, Design
 from helpers.regression.inference.covariance import Covariance, inverse_root, times, transposed
 from helpers.regression.inference.fixed_scaling import FixedEffects, FixedScaling
 from helpers.regression.inference.sites import estimate, widen
+from helpers.regression.specification.families import Drift
 from helpers.regression.specification.model import Model
 
 
@@ -46,6 +47,7 @@ class ModelState(NamedTuple):
 
     eta: np.ndarray
     auxiliary: np.ndarray
+    drift: Drift
     dispersion: Any  # how much noisier the data are than where they were approximated
     fixed: FixedEffects
     random: list[RandomEffects]
@@ -59,10 +61,15 @@ class Density:
         found, auxiliary = estimate(design)
         self.model, self.matrix, self.transpose = model, design.matrix, design.matrix.T
         self.p, self.scaling = len(found.mean), FixedScaling(design, found)
-        self.factors = widen(design, found, auxiliary).conditionals
+        self.factors = [widen(design, found, auxiliary, i) for i in range(len(design.groupings))]
+        # Each factor's evidence from an estimate of 1 for every eta, and from the actual ones.
+        self.scores = [
+            np.hstack([factor.coupling[:, : self.p] @ design.constant, factor.score])
+            for factor in self.factors
+        ]
         self.family, auxiliary = design.family.recentred(design.plausible_eta(found), auxiliary)
         self.to_intercept = model.fixed.to_balanced[0] @ model.prior.basis
-        self.usual_dispersion = self.family.log_dispersion(auxiliary)[0]
+        self.usual_dispersion = self.family.drift(auxiliary).log_dispersion
 
         self.auxiliary = slice(self.p, self.p + len(auxiliary))
         self.head, self.places = self.auxiliary.stop, []  # where each Sigma is in a point
@@ -93,34 +100,35 @@ class Density:
     def unpack(self, x: np.ndarray) -> ModelState:
         """From z to the coefficients, factor by factor."""
         auxiliary = x[self.auxiliary]
-        dispersion = np.exp(self.family.log_dispersion(auxiliary)[0] - self.usual_dispersion)
+        drift = self.family.drift(auxiliary)
+        dispersion = np.exp(drift.log_dispersion - self.usual_dispersion)
         covariances = [
             Covariance(factor.grouping, unit, x[place])
             for factor, unit, place in zip(self.factors, self.units, self.places, strict=True)
         ]
         sigma = np.concatenate([x[:0], *(covariance.sigma for covariance in covariances)])
-        fixed = self.scaling.locate(x[: self.p], sigma, dispersion)
+        fixed = self.scaling.locate(x[: self.p], sigma, drift.line, dispersion)
         coefficients = np.empty((self.matrix.shape[1], x.shape[1]))
         coefficients[: self.p] = fixed.beta
         random = []
-        for factor, covariance in zip(self.factors, covariances, strict=True):
+        for factor, score, covariance in zip(self.factors, self.scores, covariances, strict=True):
             shape, z = (*factor.grouping.shape, -1), x[self._place(factor)]
             z = z * np.sqrt(dispersion) if np.ndim(dispersion) else z
             noise = (z if factor.mixing is None else factor.mixing @ z).reshape(shape)
             prior = covariance.precision * dispersion
             W = inverse_root(factor.information[..., None], prior[:, :, None])
-            evidence = factor.score - factor.coupling @ coefficients[: factor.rows.start]
+            evidence = score @ drift.line - factor.coupling @ coefficients[: factor.rows.start]
             mean = np.einsum("abjk,bjk->ajk", W, evidence.reshape(shape))
             u = coefficients[factor.rows].reshape(shape)
             np.einsum("abjk,ajk->bjk", W, mean + noise, out=u)
             random.append(RandomEffects(u, covariance, W, mean, noise))
-        return ModelState(self.matrix @ coefficients, auxiliary, dispersion, fixed, random)
+        return ModelState(self.matrix @ coefficients, auxiliary, drift, dispersion, fixed, random)
 
     def parameters(self, x: np.ndarray) -> np.ndarray:
         """What is kept of each point: the model's parameters, and then its random effects, all in
         the standard coding."""
         at = self.unpack(x)
-        head = [self.model.prior.basis @ at.fixed.beta, self.family.natural(at.eta, at.auxiliary)]
+        head = [self.model.prior.basis @ at.fixed.beta, self.family.natural(at.auxiliary)]
         by_grouping, rest = {effects.covariance.grouping: effects for effects in at.random}, []
         for grouping in self.model.groupings:
             basis, effects = grouping.prior.basis, by_grouping[grouping]
@@ -138,10 +146,14 @@ class Density:
         by_coefficient = self.transpose @ by_eta
         by_precisions: list[np.ndarray] = []
         by_log_dispersion: Any = (len(x) - self.head) / 2
-        for factor, effects in zip(self.factors[::-1], at.random[::-1], strict=True):
+        by_line = np.zeros((2, x.shape[1]))
+        for factor, score, effects in [*zip(self.factors, self.scores, at.random, strict=True)][
+            ::-1
+        ]:
             by_u = by_coefficient[factor.rows].reshape(effects.u.shape)
             by_noise, by_evidence, by_prior = _through_levels(effects, by_u)
             by_coefficient[: factor.rows.start] -= factor.coupling.T @ by_evidence
+            by_line += score.T @ by_evidence
             by_precisions.insert(0, by_prior * at.dispersion)
             if np.ndim(at.dispersion):
                 by_log_dispersion += np.einsum("ajk,ajk->k", by_noise, effects.noise) / 2
@@ -154,10 +166,13 @@ class Density:
         intercept = self.to_intercept @ at.fixed.beta
         by_intercept, by_prior = self.family.intercept_prior_score(intercept, at.auxiliary)
         by_beta += self.to_intercept[:, None] * by_intercept
-        out[: self.p], by_variance, by_dispersion = self.scaling.chain_rule(at.fixed, by_beta)
-        by_log_dispersion += by_dispersion * at.dispersion
+        out[: self.p], by_variance, *by_fixed = self.scaling.chain_rule(at.fixed, by_beta)
         out[self.auxiliary] = by_auxiliary + by_prior
-        out[self.auxiliary] += by_log_dispersion * self.family.log_dispersion(at.auxiliary)[1]
+        if at.drift.slopes is not None:
+            by_line += by_fixed[0]
+            by_log_dispersion += by_fixed[1] * at.dispersion
+            by_drift = np.vstack([by_line, by_log_dispersion])
+            out[self.auxiliary] += np.einsum("dak,dk->ak", at.drift.slopes, by_drift)
         for effects, by_precision, place in zip(at.random, by_precisions, self.places, strict=True):
             q, covariance = len(effects.u), effects.covariance
             by_sigma, by_variance = 2 * covariance.sigma * by_variance[:q], by_variance[q:]

@@ -65,6 +65,7 @@ class FixedEffects(NamedTuple):
     """The fixed effects at some points, and the steps on the way to them."""
 
     beta: np.ndarray
+    measured: np.ndarray
     reliability: np.ndarray  # the share of each one's prior variance that the data remove
     sd: np.ndarray  # the square root of the rest
     noise: np.ndarray  # this and the next two are from `Tails.locate`
@@ -78,8 +79,9 @@ class FixedEffects(NamedTuple):
 class FixedScaling:
     """The fixed effects' approximate means and SDs, which move with the random effects' SDs.
 
-    In units of its prior, the data measure a fixed effect as ``measured``, with an error whose
-    variance is ``error * dispersion + error_slopes @ sigma**2``.
+    In units of its prior, the data measure a fixed effect as ``offset + line_slopes @ line``, where
+    the line is that of `Drift`. The variance of the error in that is
+    ``error * dispersion + error_slopes @ sigma**2``.
     """
 
     def __init__(self, design: Design, found: Approximation) -> None:
@@ -87,7 +89,11 @@ class FixedScaling:
         self.prior_mean, self.prior_sd = prior.mean, found.prior_precision**-0.5
         left = np.diag(found.covariance)[:, None] / np.square(self.prior_sd)
         reliability = np.maximum(1 - left, 1e-6)
-        self.measured = (found.mean - prior.mean) / self.prior_sd / reliability
+        from_prior = found.covariance * found.prior_precision.T  # how the prior's mean moves theirs
+        pull = from_prior @ prior.mean
+        from_data = np.hstack([design.constant - from_prior @ design.constant, found.mean - pull])
+        self.offset = (pull - prior.mean) / self.prior_sd / reliability
+        self.line_slopes = from_data / self.prior_sd / reliability
         self.error_slopes = found.variance_slopes() / np.square(self.prior_sd * reliability)
         variances = np.concatenate([[], *(np.diag(f.covariance) for f in found.conditionals)])
         explained = self.error_slopes @ variances[:, None]
@@ -98,18 +104,22 @@ class FixedScaling:
         else:
             self.tails = Tails.of_coefficients(found, is_heavy)
 
-    def locate(self, z: np.ndarray, sigma: np.ndarray, dispersion: Any) -> FixedEffects:
+    def locate(
+        self, z: np.ndarray, sigma: np.ndarray, line: np.ndarray, dispersion: Any
+    ) -> FixedEffects:
         """The fixed effects that have these standard scores."""
+        measured = self.offset + self.line_slopes @ line
         error = self.error * dispersion + self.error_slopes @ sigma**2
         reliability = 1 / (1 + error)
         sd, (noise, slope, bend) = np.sqrt(error * reliability), self.tails.locate(z)
-        beta = self.prior_mean + self.prior_sd * (reliability * self.measured + sd * noise)
-        return FixedEffects(beta, reliability, sd, noise, slope, bend)
+        beta = self.prior_mean + self.prior_sd * (reliability * measured + sd * noise)
+        return FixedEffects(beta, measured, reliability, sd, noise, slope, bend)
 
     def chain_rule(self, at: FixedEffects, by_beta: np.ndarray) -> tuple[np.ndarray, ...]:
-        """The gradients in z, sigma² and the dispersion, with those of the log Jacobian."""
+        """The gradients in z, sigma², the line and the dispersion, with the log Jacobian's."""
         by_scaled = by_beta * self.prior_sd
         by_sd = by_scaled * at.noise + 1 / at.sd
-        by_error = at.reliability**2 * (by_sd / (2 * at.sd) - by_scaled * self.measured)
+        by_error = at.reliability**2 * (by_sd / (2 * at.sd) - by_scaled * at.measured)
         by_z = self.tails.chain_rule(at.slope, at.bend, at.sd * by_scaled)
-        return by_z, self.error_slopes.T @ by_error, self.error[:, 0] @ by_error
+        by_line = self.line_slopes.T @ (by_scaled * at.reliability)
+        return by_z, self.error_slopes.T @ by_error, by_line, self.error[:, 0] @ by_error

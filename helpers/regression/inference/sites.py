@@ -57,23 +57,22 @@ def estimate(design: Design) -> tuple[Approximation, np.ndarray]:
     return found, auxiliary
 
 
-def widen(design: Design, found: Approximation, auxiliary: np.ndarray) -> Approximation:
-    """The approximation with sites fitted at the largest SDs that are at all plausible.
+def widen(design: Design, found: Approximation, auxiliary: np.ndarray, factor: int) -> Conditional:
+    """One factor's conditional, with sites fitted at its largest SDs that are at all plausible.
 
     Someone who never errs has a likelihood that is a wall on one side and flat on the other. A
     normal curve fitted to it at a small SD says that their random effect cannot be huge, and that
     makes a funnel in the SD's upper tail. One fitted at a large SD does no such harm at a small
     SD, where the prior matters most. Levels whose data limit them on both sides hardly change.
+
+    The other factors keep their estimates. Widened too, they would hide what the data say about it.
     """
     reach, widest = REACH, WIDEST
     if design.family.has_asymptotes:
         reach, widest = REACH_WITH_ASYMPTOTES, WIDEST_WITH_ASYMPTOTES
-    covariances = []
-    for factor in found.conditionals:
-        growth = np.minimum(np.exp(reach * factor.relative_error()), widest)
-        covariances.append(factor.covariance * np.outer(growth, growth))
-    if not covariances:
-        return found
+    growth = np.minimum(np.exp(reach * found.conditionals[factor].relative_error()), widest)
+    covariances = [conditional.covariance for conditional in found.conditionals]
+    covariances[factor] = covariances[factor] * np.outer(growth, growth)
     found = integrate_out(design, found.sites, found.prior_precision, covariances)
     before = np.inf
     for _ in range(10):
@@ -82,7 +81,7 @@ def widen(design: Design, found: Approximation, auxiliary: np.ndarray) -> Approx
             break
         sites, before = _match_moments(design.family, auxiliary, found.sites, eta, sd), eta
         found = integrate_out(design, sites, found.prior_precision, covariances)
-    return found
+    return found.conditionals[factor]
 
 
 def _expansion(family: Family, around: np.ndarray, auxiliary: np.ndarray) -> Sites:

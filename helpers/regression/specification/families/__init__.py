@@ -4,7 +4,7 @@
 ``binary`` and ``ordinal`` are two families, and ``helpers.choco.family`` is a third.
 """
 
-from helpers.regression.specification.families.base import Family
+from helpers.regression.specification.families.base import Drift, Family
 from helpers.regression.specification.families.binary import Binomial, Logistic, binomial
 from helpers.regression.specification.families.links import log_normal_density
 from helpers.regression.specification.families.ordinal import Cumulative
@@ -12,6 +12,7 @@ from helpers.regression.specification.families.ordinal import Cumulative
 __all__ = [
     "Binomial",
     "Cumulative",
+    "Drift",
     "Family",
     "Logistic",
     "binomial",

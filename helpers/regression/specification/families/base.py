@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -11,6 +11,18 @@ from helpers.regression.specification.families.distributional import Distributio
 from helpers.regression.specification.families.links import LOGIT, Link, normal_average
 from helpers.regression.specification.formula import Term
 from helpers.text import in_prose
+
+
+class Drift(NamedTuple):
+    """Roughly how the auxiliary parameters change what the data say about each eta.
+
+    An estimate y becomes ``line[0] + line[1] * y``, and its variance is in proportion to the
+    dispersion. This only guides the sampler's coordinates.
+    """
+
+    line: np.ndarray = np.array([[0.0], [1.0]])  # (2, points)
+    log_dispersion: Any = 0.0
+    slopes: np.ndarray | None = None  # of those three in each parameter: (3, parameters, points)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -85,9 +97,9 @@ class Family(ABC):
         """The gradient of `intercept_prior` in the intercept, and in the auxiliary parameters."""
         return 0.0, 0.0
 
-    def log_dispersion(self, auxiliary: np.ndarray) -> tuple[Any, Any]:
-        """The log of a factor by which ``auxiliary`` roughly divides the weights; its gradient."""
-        return 0.0, 0.0
+    def drift(self, auxiliary: np.ndarray) -> Drift:
+        """What these auxiliary parameters do to the estimate at which it was `recentred`."""
+        return Drift()
 
     def recentred(self, eta: np.ndarray, auxiliary: np.ndarray) -> tuple[Self, np.ndarray]:
         """The family with its auxiliary parameters in coordinates that suit this estimate, and the
@@ -98,11 +110,8 @@ class Family(ABC):
         """Refuse the data if this estimate of the auxiliary parameters shows them to be unfit."""
 
     @abstractmethod
-    def natural(self, eta: np.ndarray, auxiliary: np.ndarray) -> np.ndarray:
-        """The auxiliary parameters on their natural scale, still as (parameters, points).
-
-        Their coordinates may depend on eta: see `recentred`.
-        """
+    def natural(self, auxiliary: np.ndarray) -> np.ndarray:
+        """The auxiliary parameters on their natural scale, still as (parameters, points)."""
 
     # For draws.
 

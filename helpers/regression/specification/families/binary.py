@@ -9,13 +9,14 @@ from scipy.special import expit
 
 from helpers.arguments import as_probability, is_finite, shown
 from helpers.regression.specification.cells import Values
-from helpers.regression.specification.families.base import Family
-from helpers.regression.specification.families.lapses import LAPSE_PRIOR, LapseCoordinates
+from helpers.regression.specification.families.base import Drift, Family
+from helpers.regression.specification.families.lapses import LAPSE_PRIOR, Rates, Ridge
 from helpers.regression.specification.families.links import link_named, normal_average
 from helpers.text import listed, percent
 
 FARTHEST = 35  # the largest eta at which the score and the weights are worked out
-HIGH_GUESS = 3.0  # at a lapse rate, in prior means
+HIGH_GUESS = 2.0  # at a lapse rate, in prior means
+ROOM = 4  # a lapse rate's unit is at most its room over this, so that its edge at 0 is gentle
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,7 +33,7 @@ class Binomial(Family):
     guess: float = 0.0
     floor: float | None = 0.0
     lapse: float | None = 0.0
-    coordinates: LapseCoordinates | None = None  # of the estimated rates, once `recentred`
+    ridge: Ridge | None = None  # of the estimated rates, once `recentred`
 
     unit: ClassVar[str] = "trial"
     response_scale: ClassVar[str] = "probability"
@@ -82,68 +83,64 @@ class Binomial(Family):
         return np.full((len(self.names), 1), HIGH_GUESS if is_mixed else 0.0)
 
     @cached_property
-    def _coordinates(self) -> LapseCoordinates:
-        return self.coordinates or LapseCoordinates.before_data(len(self.names), len(self.trials))
+    def _gap_slopes(self) -> np.ndarray:
+        """The slope (gaps, rates) of each of `_gaps` in each estimated rate."""
+        return np.diag([1, 1 - self.guess])[:, [self.floor is None, self.lapse is None]]
+
+    @cached_property
+    def _unit(self) -> np.ndarray | float:
+        """The ``unit`` of `Rates`: the prior's mean, or less if the data leave little room."""
+        if self.ridge is None:
+            return 1 / LAPSE_PRIOR
+        room = self.ridge.room[[self.floor is None, self.lapse is None]]
+        return np.minimum(room / ROOM, 1 / LAPSE_PRIOR)
 
     def recentred(self, eta: np.ndarray, auxiliary: np.ndarray) -> tuple[Self, np.ndarray]:
         if not self.names:
             return self, auxiliary
-        rising, falling, _ = self._curves(eta)
-        rates = self._coordinates.locate(auxiliary, rising[:, :1]).values
-        below, above = self._gaps(rates)
-        height = 1 - below - above
-        weight = self.trials[:, None] / ((below + height * rising) * (above + height * falling))
-        slopes = np.array(self._rate_slopes(rising, falling))
-        information = (slopes**2 * weight).mean(axis=2).sum(axis=1, keepdims=True)
-        cross = (slopes * weight * height).mean(axis=2)
-        curve = rising.mean(axis=1, keepdims=True)
-        coordinates = LapseCoordinates.around(rates, curve, information, cross)
-        return replace(self, coordinates=coordinates), np.zeros_like(auxiliary)
+        rates, weight = self.natural(auxiliary), self.weight(eta, auxiliary).mean(axis=1)
+        ridge = Ridge.through(self.link, self._gaps(rates[:, 0]), eta, weight, self.trials.sum())
+        family = replace(self, ridge=ridge)
+        return family, rates / family._unit
+
+    def drift(self, auxiliary: np.ndarray) -> Drift:
+        if self.ridge is None:
+            return Drift()
+        rates = Rates.at(auxiliary, self._unit)
+        drift = self.ridge.drift(*self._gaps(rates.values))
+        return drift._replace(slopes=self._gap_slopes.T @ drift.slopes * rates.slopes())
 
     def _curves(self, eta: np.ndarray) -> tuple[np.ndarray, ...]:
         """F(eta), F(-eta) and the slope of F, with eta held to where none of them underflows."""
         return self.link.curves(np.clip(eta, -FARTHEST, FARTHEST))
 
-    def _rate_slopes(self, rising: np.ndarray, falling: np.ndarray) -> list[np.ndarray]:
-        """The slope of p in each estimated rate."""
-        slopes = []
-        if self.floor is None:
-            slopes.append(falling)
-        if self.lapse is None:
-            slopes.append((self.guess - 1) * rising)
-        return slopes
-
-    def natural(self, eta: np.ndarray, auxiliary: np.ndarray) -> np.ndarray:
-        if not self.names:
-            return auxiliary
-        return self._coordinates.locate(auxiliary, self.link.cdf(eta)).values
+    def natural(self, auxiliary: np.ndarray) -> np.ndarray:
+        return Rates.at(auxiliary, self._unit).values if self.names else auxiliary
 
     def log_likelihood(self, eta: np.ndarray, auxiliary: np.ndarray) -> np.ndarray:
         values, prior = auxiliary, np.zeros(1)
         if self.names:
-            rates = self._coordinates.locate(auxiliary, self.link.cdf(eta))
+            rates = Rates.at(auxiliary, self._unit)
             values, prior = rates.values, rates.log_prior()
         yes, no = self._log_chances(eta, values)
         return self.successes @ yes + self.failures @ no + prior
 
     def score(self, eta: np.ndarray, auxiliary: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rising, falling, slope = self._curves(eta)
-        rates = self._coordinates.locate(auxiliary, rising) if self.names else None
+        rates = Rates.at(auxiliary, self._unit) if self.names else None
         below, above = self._gaps(auxiliary if rates is None else rates.values)
         height = 1 - below - above
         by_p = self.successes[:, None] / (below + height * rising)
         by_p -= self.failures[:, None] / (above + height * falling)
-        by_curve = by_p * height
+        by_eta = by_p * height * slope
         if rates is None:
-            return by_curve * slope, auxiliary
-        by_rates = [np.einsum("ik,ik->k", by_p, x) for x in self._rate_slopes(rising, falling)]
-        by_x = rates.chain_rule(np.array(by_rates))
-        by_curve -= self._coordinates.shear.T @ by_x
-        return by_curve * slope, by_x
+            return by_eta, auxiliary
+        by_gaps = [np.einsum("ik,ik->k", by_p, falling), -np.einsum("ik,ik->k", by_p, rising)]
+        return by_eta, rates.chain_rule(self._gap_slopes.T @ by_gaps)
 
     def weight(self, eta: np.ndarray, auxiliary: np.ndarray) -> np.ndarray:
         rising, falling, slope = self._curves(eta)
-        below, above = self._gaps(self.natural(eta, auxiliary))
+        below, above = self._gaps(self.natural(auxiliary))
         height = 1 - below - above
         by_yes, by_no = slope / (below + height * rising), slope / (above + height * falling)
         return self.trials[:, None] * height**2 * by_yes * by_no

@@ -122,7 +122,7 @@ class Cumulative(Family):
         latent = self.link.inverse((pooled.cumsum() - pooled / 2) / pooled.sum())
         return self.thresholds.pooled_intercept + self.counts @ latent / (self.trials + 1)
 
-    def natural(self, eta: np.ndarray, auxiliary: np.ndarray) -> np.ndarray:
+    def natural(self, auxiliary: np.ndarray) -> np.ndarray:
         x, gamma = self._split(auxiliary)
         return np.vstack([self.thresholds.gaps(x), self.spread.standard(gamma)])
 
