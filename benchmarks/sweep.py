@@ -14,8 +14,8 @@ from helpers import fit_choco
 from helpers.sampling import ConvergenceError
 
 
-def run(first: int = 7000, count: int = 200, races: int = 5) -> Iterator[Result]:
-    """Mixed models, and then pooled ones. The sampler was tuned on seeds below 7,000."""
+def run(first: int = 8000, count: int = 200, races: int = 5) -> Iterator[Result]:
+    """Mixed models, and then pooled ones. The sampler was tuned on seeds below 8,000."""
     random_study(0).fit(1)  # imports
     for pooled in (False, True):
         yield from sweep(range(first, first + count), pooled, races)
@@ -54,6 +54,6 @@ def sweep(seeds: range, pooled: bool, races: int) -> Iterator[Result]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in {"first": 7000, "count": 200, "races": 5}.items():
+    for name, default in {"first": 8000, "count": 200, "races": 5}.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     report(run(**vars(parser.parse_args())))

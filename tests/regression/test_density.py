@@ -28,6 +28,7 @@ SHAPES = {
     "probit": ("a + (a | person)", {"link": "probit"}),
     "lapses": ("x + (1 | person)", {"guess": 0.25, "lapse": "estimate"}),
     "lapses at both ends": ("a + x + (a | person)", {"lapse": "estimate"}),
+    "lapses with crossed items": ("x + (x | person) + (1 | item)", {"lapse": "estimate"}),
     "known lapses": ("x", {"link": "probit", "lapse": 0.03}),
 }
 

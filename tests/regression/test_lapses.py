@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from helpers import fit_logistic
 from helpers.regression.inference.density import Density
+from helpers.regression.specification.families import binomial
 from tests.regression.building import build_model
 
 BOTH_ENDS = pd.read_csv(Path(__file__).parents[1] / "inputs/files/lapses_both_ends.csv")
@@ -100,6 +101,32 @@ def test_a_mixed_model_on_that_ridge_needs_few_draws():
     data["k"] = rng.binomial(20, expit(-2.2 + rng.normal(0, 0.3, 40)[data["id"]]))
     fit = fit_logistic("p(k, 20) ~ x + (x | id)", data, lapse="estimate", ess=1000, seed=1)
     assert fit.stats.diverging.size < 10 * fit.ess
+
+
+@pytest.mark.parametrize("link", ["logit", "probit"])
+@pytest.mark.parametrize("options", [{}, {"guess": 0.25}, {"lapse": ("estimate", 0.02)}])
+def test_the_drift_holds_well_measured_probabilities_still(link, options):
+    trials, eta = np.full(2, 1e6), np.array([[-0.4], [0.4]])
+    family = binomial(trials / 2, trials, link, **{"lapse": "estimate"} | options)
+    family, estimate = family.recentred(eta.repeat(2, axis=1), family.start_auxiliary(True))
+    tried = estimate + np.random.default_rng(1).uniform(-3, 1, (len(estimate), 20))
+    shift, stretch = family.drift(tried).line
+    moved, still = (
+        family.mean(x.T, family.natural(tried).T, {})[..., 0]
+        for x in (shift + stretch * eta, eta.repeat(20, axis=1))
+    )
+    assert np.ptp(moved, axis=0).max() < 0.001 < 0.02 < np.ptp(still, axis=0).max()
+
+
+def test_many_people_with_many_trials_need_few_gradients(monkeypatch):
+    """Coordinates that ignore the ridge, or end it at a wall, take about 10,000."""
+    rng, calls, gradient = np.random.default_rng(1), [], Density.gradient
+    monkeypatch.setattr(Density, "gradient", lambda *given: calls.append(1) or gradient(*given))
+    data = pd.DataFrame(list(np.ndindex(200, 2)), columns=["id", "x"])
+    eta = -2.3 + 1.1 * data["x"] + rng.normal(0, 0.4, 200)[data["id"]]
+    data["k"] = rng.binomial(100, 0.02 + 0.96 * expit(eta))
+    fit_logistic("p(k, 100) ~ x + (x | id)", data, lapse="estimate", seed=1)
+    assert len(calls) < 3000
 
 
 @pytest.mark.parametrize("lapse", ["estimate", ("estimate", 0.1), (0, "estimate"), (0.05, 0.2)])

@@ -9,7 +9,8 @@ So each coefficient is written as (its approximate mean) + (its approximate SD) 
 out afresh from Sigma and the coefficients before it. With no data that is the non-centred form,
 and with plenty it is the centred one. It is the partial non-centring of Papaspiliopoulos, Roberts
 and Sköld (2007, "A general framework for the parametrization of hierarchical models"), and the
-dynamic rescaling of Kleppe (2019). The Jacobian is included, so nothing is approximated.
+dynamic rescaling of Kleppe (2019). The means and SDs also follow the family's `Drift`. The
+Jacobian is included, so nothing is approximated.
 
 A point holds z for the fixed effects, the auxiliary parameters, the numbers behind each Sigma,
 and then z for the random effects. Points are columns.
@@ -147,9 +148,8 @@ class Density:
         by_precisions: list[np.ndarray] = []
         by_log_dispersion: Any = (len(x) - self.head) / 2
         by_line = np.zeros((2, x.shape[1]))
-        for factor, score, effects in [*zip(self.factors, self.scores, at.random, strict=True)][
-            ::-1
-        ]:
+        steps = list(zip(self.factors, self.scores, at.random, strict=True))
+        for factor, score, effects in reversed(steps):
             by_u = by_coefficient[factor.rows].reshape(effects.u.shape)
             by_noise, by_evidence, by_prior = _through_levels(effects, by_u)
             by_coefficient[: factor.rows.start] -= factor.coupling.T @ by_evidence
@@ -166,12 +166,12 @@ class Density:
         intercept = self.to_intercept @ at.fixed.beta
         by_intercept, by_prior = self.family.intercept_prior_score(intercept, at.auxiliary)
         by_beta += self.to_intercept[:, None] * by_intercept
-        out[: self.p], by_variance, *by_fixed = self.scaling.chain_rule(at.fixed, by_beta)
+        through_fixed = self.scaling.chain_rule(at.fixed, by_beta)
+        out[: self.p], by_variance, by_fixed_line, by_dispersion = through_fixed
         out[self.auxiliary] = by_auxiliary + by_prior
         if at.drift.slopes is not None:
-            by_line += by_fixed[0]
-            by_log_dispersion += by_fixed[1] * at.dispersion
-            by_drift = np.vstack([by_line, by_log_dispersion])
+            by_log_dispersion += by_dispersion * at.dispersion
+            by_drift = np.vstack([by_line + by_fixed_line, by_log_dispersion])
             out[self.auxiliary] += np.einsum("dak,dk->ak", at.drift.slopes, by_drift)
         for effects, by_precision, place in zip(at.random, by_precisions, self.places, strict=True):
             q, covariance = len(effects.u), effects.covariance

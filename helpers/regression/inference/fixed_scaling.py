@@ -65,7 +65,7 @@ class FixedEffects(NamedTuple):
     """The fixed effects at some points, and the steps on the way to them."""
 
     beta: np.ndarray
-    measured: np.ndarray
+    measured: np.ndarray  # what the data alone say, in units of the prior
     reliability: np.ndarray  # the share of each one's prior variance that the data remove
     sd: np.ndarray  # the square root of the rest
     noise: np.ndarray  # this and the next two are from `Tails.locate`
