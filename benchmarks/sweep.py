@@ -9,16 +9,20 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.measure import Result, report
-from benchmarks.studies import random_study
+from benchmarks.studies import Study, random_study
 from helpers import fit_choco
 from helpers.sampling import ConvergenceError
 
+HARDEST = (7072, 6172, 1150, 6077)  # seeds of the mixed models that gain least on nutpie
+
 
 def run(first: int = 8000, count: int = 200, races: int = 5) -> Iterator[Result]:
-    """Mixed models, and then pooled ones. The sampler was tuned on seeds below 8,000."""
+    """Mixed models, pooled ones, and the hardest. The sampler was tuned on seeds below 8,000."""
     random_study(0).fit(1)  # imports
     for pooled in (False, True):
         yield from sweep(range(first, first + count), pooled, races)
+    if races:
+        yield from _races([random_study(seed) for seed in HARDEST])
 
 
 def sweep(seeds: range, pooled: bool, races: int) -> Iterator[Result]:
@@ -43,13 +47,17 @@ def sweep(seeds: range, pooled: bool, races: int) -> Iterator[Result]:
     for seed in slowest[:5]:
         yield Result(f"Slow: {random_study(seed, pooled).name}", times[seed], "s")
     if races:
-        from benchmarks.race import race  # only this needs the peers
-
         # Choco with random effects is several regressions, and has no peer here.
         studies = (random_study(seed, pooled) for seed in slowest)
         with_peer = [study for study in studies if study.function is not fit_choco]
-        for study in with_peer[:races]:
-            yield race(study, at_least=2, repeats=1)
+        yield from _races(with_peer[:races])
+
+
+def _races(studies: list[Study]) -> Iterator[Result]:
+    from benchmarks.race import race  # only this needs the peers
+
+    for study in studies:
+        yield race(study, at_least=2, repeats=1)
 
 
 if __name__ == "__main__":
