@@ -119,7 +119,7 @@ def test_the_drift_holds_well_measured_probabilities_still(link, options):
 
 
 def test_many_people_with_many_trials_need_few_gradients(monkeypatch):
-    """Coordinates that ignore the ridge, or end it at a wall, take about 10,000."""
+    """Coordinates that end the ridge at a steep wall take about 5,000."""
     rng, calls, gradient = np.random.default_rng(1), [], Density.gradient
     monkeypatch.setattr(Density, "gradient", lambda *given: calls.append(1) or gradient(*given))
     data = pd.DataFrame(list(np.ndindex(200, 2)), columns=["id", "x"])
