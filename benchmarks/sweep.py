@@ -62,6 +62,6 @@ def _races(studies: list[Study]) -> Iterator[Result]:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in {"first": 8000, "count": 200, "races": 5}.items():
-        parser.add_argument(f"--{name}", type=int, default=default)
+    for name in ("first", "count", "races"):
+        parser.add_argument(f"--{name}", type=int, default=argparse.SUPPRESS)
     report(run(**vars(parser.parse_args())))

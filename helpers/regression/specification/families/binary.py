@@ -82,17 +82,22 @@ class Binomial(Family):
         the random effects, and those fitted at a high one make a narrow neck for the fixed ones."""
         return np.full((len(self.names), 1), HIGH_GUESS if is_mixed else 0.0)
 
+    @property
+    def _is_estimated(self) -> list[bool]:
+        """Whether each of `_gaps` has an estimated rate."""
+        return [self.floor is None, self.lapse is None]
+
     @cached_property
     def _gap_slopes(self) -> np.ndarray:
         """The slope (gaps, rates) of each of `_gaps` in each estimated rate."""
-        return np.diag([1, 1 - self.guess])[:, [self.floor is None, self.lapse is None]]
+        return np.diag([1, 1 - self.guess])[:, self._is_estimated]
 
     @cached_property
     def _unit(self) -> np.ndarray | float:
         """The ``unit`` of `Rates`: the prior's mean, or less if the data leave little room."""
         if self.ridge is None:
             return 1 / LAPSE_PRIOR
-        room = self.ridge.room[[self.floor is None, self.lapse is None]]
+        room = self.ridge.room[self._is_estimated]
         return np.minimum(room / ROOM, 1 / LAPSE_PRIOR)
 
     def recentred(self, eta: np.ndarray, auxiliary: np.ndarray) -> tuple[Self, np.ndarray]:
